@@ -1,0 +1,1 @@
+"""File formats, to Docs with gold senses; and Docs, to training batches."""

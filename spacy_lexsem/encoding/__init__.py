@@ -1,0 +1,1 @@
+"""From Docs to word vectors, through PyTorch or ONNX Runtime."""

@@ -1,0 +1,1 @@
+"""Lexical resources, with no knowledge of spaCy."""

@@ -1,0 +1,72 @@
+"""WordNet's own database, read through NLTK, and its compilation to arrays."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .resources import DATABASE_NAMES, find_wordnet, read_wordnet_file
+from .wordnet import POS_OF_KEY_DIGIT, key_lemma, key_pos, lookup_form
+
+
+@cache
+def nltk_synsets() -> list[Any]:
+    """NLTK's synsets, in the order of this package's synset numbers."""
+    from nltk.corpus import wordnet as reader
+
+    find_wordnet()
+    return [synset for pos in "nvar" for synset in reader.all_synsets(pos)]
+
+
+def database_lines(name: str) -> list[str]:
+    return read_wordnet_file(name).decode().splitlines()
+
+
+def compile_wordnet(path: Path) -> None:
+    synsets = nltk_synsets()
+    number = {synset: i for i, synset in enumerate(synsets)}
+    digits = dict(zip("nvars", "12345", strict=True))
+    at_offset = {(POS_OF_KEY_DIGIT[digits[s.pos()]], s.offset()): i for s, i in number.items()}
+
+    senses = []
+    for key, offset, sense_number, _ in map(str.split, database_lines("index.sense")):
+        lemma, pos = key_lemma(key), key_pos(key)
+        synset = at_offset[pos, int(offset)]
+        # Some synsets list a word twice, as "Earth" and "earth": that is no name.
+        word = max(w for w in synsets[synset].lemma_names() if w.lower() == lemma)
+        senses.append((lookup_form(lemma), pos, lemma, int(sense_number) - 1, key, synset, word))
+    forms, parts, _, ranks, keys, synset_numbers, words = zip(*sorted(senses), strict=True)
+    form_starts = [i for i, form in enumerate(forms) if i == 0 or form != forms[i - 1]]
+
+    supersenses = [line.split()[1] for line in database_lines("lexnames")]
+    parents = [sorted(number[p] for p in s.hypernyms() + s.instance_hypernyms()) for s in synsets]
+    exceptions = [
+        f"{lookup_form(inflected)}\t{lookup_form(base)}\t{pos}"
+        for pos, name in enumerate(DATABASE_NAMES)
+        for inflected, *bases in map(str.split, database_lines(f"{name}.exc"))
+        for base in bases
+    ]
+    np.savez_compressed(
+        path,
+        keys=_text(keys),
+        words=_text(word.replace("_", " ") for word in words),
+        synsets=np.array(synset_numbers, "int32"),
+        pos=np.array(parts, "int8"),
+        ranks=np.array(ranks, "int8"),
+        capitalized=np.array([word != word.lower() for word in words]),
+        forms=_text(forms[i] for i in form_starts),
+        form_starts=np.array([*form_starts, len(forms)], "int32"),
+        synset_names=_text(synset.name() for synset in synsets),
+        offsets=np.array([synset.offset() for synset in synsets], "int32"),
+        supersenses=np.array([supersenses.index(s.lexname()) for s in synsets], "int8"),
+        supersense_names=_text(supersenses),
+        parents=np.array([parent for group in parents for parent in group], "int32"),
+        parent_starts=np.cumsum([0, *map(len, parents)], dtype="int32"),
+        exceptions=_text(exceptions),
+    )
+
+
+def _text(strings: Iterable[str]) -> np.ndarray:
+    return np.frombuffer("\n".join(strings).encode(), "uint8")

@@ -1,0 +1,1 @@
+"""The spaCy components, and what is done to whole pipelines."""

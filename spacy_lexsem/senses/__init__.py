@@ -1,0 +1,1 @@
+"""Finding the words to tag, and choosing their senses."""

@@ -1,0 +1,181 @@
+"""Every way in which a Doc's words could be WordNet entries."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+
+from ..annotations.senses import Extent
+from ..lexicons.morphology import base_forms
+from ..lexicons.wordnet import ADJ, ADV, NOUN, VERB, lookup_form, wordnet
+
+# Closed-class words whose WordNet senses, as helium is for "he", belong to other words. In
+# capitals ("US", "IT") they may be those; the network judges that, and other function words.
+FUNCTION_WORDS = frozenset("a an at he his i it its me not or us who".split())
+PARTICLES = frozenset(
+    "about across along apart around aside away back down forward in off on out over round "
+    "through together under up".split()
+)
+LONGEST_GAP = 4
+_LONGEST_WORD = 80  # WordNet's longest lemma has 71 characters
+_POS_OF_TAG = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "AUX": VERB, "ADJ": ADJ, "ADV": ADV}
+_BREAK = "¶"
+
+# The words of a multiword so far, and the part of speech that their inflection commits it to
+Phrase = tuple[str, int | None]
+_SOLID = -1  # in place of a part of speech: no space follows, as "co" runs on into "cooperate"
+_NO_WORDS = (("", _SOLID),)
+
+
+class Senses(NamedTuple):
+    as_written: tuple[int, ...]
+    inflected: tuple[int, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.as_written or self.inflected)
+
+    @property
+    def all(self) -> tuple[int, ...]:
+        return self.as_written + self.inflected
+
+
+class Reading(NamedTuple):
+    extent: Extent
+    senses: Senses
+
+
+def find_readings(doc: Doc) -> list[Reading]:
+    """In order of first token. A token's readings compete with each other and with none."""
+    texts = [token.text for token in doc]
+    forms = [_form(text) for text in texts]
+    return [
+        reading
+        for i, text in enumerate(texts)
+        for reading in _readings_at(i, texts, forms)
+        if reading.extent.end > i + 1
+        or forms[i] not in FUNCTION_WORDS
+        or (len(text) > 1 and text.isupper())
+    ]
+
+
+def target_readings(doc: Doc, targets: Iterable[Span]) -> list[Reading]:
+    """One reading for each span that WordNet has, of the lemma and part of speech it is given."""
+    texts = [token.text for token in doc]
+    forms = [_form(text) for text in texts]
+    readings = []
+    for start, end in sorted({(span.start, span.end) for span in targets if len(span)}):
+        span = doc[start:end]
+        found = [r for r in _readings_at(start, texts, forms) if r.extent.end == end]
+        extent = found[0].extent if found else Extent(start, end)
+        options = [_lemma_senses(span), *(reading.senses for reading in found)]
+        given = {_POS_OF_TAG[token.pos_] for token in span if token.pos_ in _POS_OF_TAG}
+        choices = [_restrict(senses, given) for senses in options] if given else options
+        if len(span) > 1:  # "in fact" is an adverb, whatever its words are
+            choices = choices + options
+        if senses := next(filter(None, choices), None):
+            readings.append(Reading(extent, senses))
+    return readings
+
+
+def _lemma_senses(span: Span) -> Senses:
+    if not span[0].lemma_:
+        return Senses(())
+    lemma = " ".join(token.lemma_ for token in span if token.lemma_).replace(" - ", "-")
+    return lemma_senses(lemma, span.text)
+
+
+def lemma_senses(lemma: str, text: str) -> Senses:
+    senses = tuple(s for pos in (NOUN, VERB, ADJ, ADV) for s in wordnet().entry(lemma, pos))
+    return Senses(senses) if lookup_form(lemma) == lookup_form(text) else Senses((), senses)
+
+
+def _restrict(senses: Senses, parts: set[int]) -> Senses:
+    return Senses(*(tuple(s for s in group if wordnet().pos[s] in parts) for group in senses))
+
+
+def _readings_at(i: int, texts: Sequence[str], forms: Sequence[str]) -> Iterator[Reading]:
+    if not forms[i]:
+        return
+    senses, phrases = _extend(_NO_WORDS, forms[i])
+    if senses:
+        yield Reading(Extent(i, i + 1), senses)
+    if not phrases and not _is_hyphen(texts, i + 1):
+        return
+    opening, taken = phrases, set()
+    for j in range(i + 1, len(forms)):
+        if not forms[j]:  # a hyphen or a line break
+            if j - i > _LONGEST_WORD:
+                break
+            continue
+        solid = j == i + 2 and _is_hyphen(texts, i + 1)
+        senses, phrases = _extend((*phrases, (forms[i], _SOLID)) if solid else phrases, forms[j])
+        if senses:
+            taken.add(j)
+            yield Reading(Extent(i, j + 1), senses)
+        if not phrases:
+            break
+    if opening:
+        yield from (r for r in _separated(i, opening, forms) if r.extent.end - 1 not in taken)
+
+
+def _is_hyphen(texts: Sequence[str], i: int) -> bool:
+    return i < len(texts) and texts[i] == "-"
+
+
+def _separated(i: int, opening: tuple[Phrase, ...], forms: Sequence[str]) -> Iterator[Reading]:
+    """A verb and its particle, with an object between them."""
+    words = 0
+    for j in range(i + 1, min(i + 2 * LONGEST_GAP + 2, len(forms))):
+        if not forms[j]:
+            continue
+        if words and forms[j] in PARTICLES:
+            senses = _restrict(_extend(opening, forms[j])[0], {VERB})
+            if senses:
+                yield Reading(Extent(i, j + 1, range(i + 1, j)), senses)
+        words += 1
+        if words > LONGEST_GAP or not forms[j][-1].isalnum():
+            return
+
+
+def _form(text: str) -> str:
+    return _short_form(text) if len(text) <= _LONGEST_WORD else _BREAK
+
+
+@lru_cache(2**16)
+def _short_form(text: str) -> str:
+    """A token's lookup form: "" for a hyphen or line break, which a multiword may contain."""
+    if text.count("\n") > 1 or text.startswith("--"):
+        return _BREAK
+    return lookup_form(text)
+
+
+@lru_cache(2**16)
+def _extend(phrases: tuple[Phrase, ...], word: str) -> tuple[Senses, tuple[Phrase, ...]]:
+    """The senses of the phrases with one more word, and the phrases that could go on."""
+    lexicon = wordnet()
+    longer: list[Phrase] = []
+    for words, pos in phrases:
+        form = words + word if pos == _SOLID else f"{words} {word}"
+        if pos in (None, _SOLID):
+            longer += [(form, None), *_inflections(form, word)]
+        else:
+            longer.append((form, pos))
+    as_written = [s for form, pos in longer if pos is None for s in lexicon.senses(form)]
+    inflected = [s for form, pos in longer if pos is not None for s in lexicon.senses(form, pos)]
+    senses = Senses(
+        tuple(as_written), tuple(s for s in dict.fromkeys(inflected) if s not in as_written)
+    )
+    return senses, tuple(p for p in dict.fromkeys(longer) if lexicon.continues(p[0]))
+
+
+def _inflections(form: str, last_word: str) -> list[Phrase]:
+    """Of the phrase as a whole, of its last word, or in a token like "gave_up", of its first."""
+    start = form.removesuffix(last_word)
+    first, space, rest = last_word.partition(" ")
+    final = last_word.rpartition(" ")[2]
+    return [
+        *base_forms(form),
+        *((start + base + space + rest, pos) for base, pos in base_forms(first)),
+        *((form.removesuffix(final) + base, pos) for base, pos in base_forms(final)),
+    ]
