@@ -33,7 +33,7 @@ def set_sense(token: Token, name: str) -> None:
 
 
 def get_sense_scores(token: Token) -> list[tuple[str, float]]:
-    tag = tag_of(token)
+    tag = tag_of(token, with_scores=True)
     if tag is None:
         return []
     return list(tag.scores) or [(key, 1 / len(tag.keys)) for key in tag.keys]

@@ -5,6 +5,7 @@ cover other words or raise E035. Their character offsets stay true, and give the
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -26,8 +27,7 @@ class SelfAligningGroup(SpanGroup):
     """Repairs itself before DocBin, Doc.from_docs or anything else iterates over it."""
 
     def __iter__(self) -> Iterator[Span]:
-        realign(self)
-        return super().__iter__()  # type: ignore[misc]
+        return iter(aligned_spans(self))
 
 
 def write_group(doc: Doc, key: str, spans: Iterable[Span], **attrs: Any) -> None:
@@ -35,40 +35,45 @@ def write_group(doc: Doc, key: str, spans: Iterable[Span], **attrs: Any) -> None
     doc.spans[key] = SelfAligningGroup(doc, name=key, attrs=attrs, spans=list(spans))
 
 
-def read_group(doc: Doc, key: str) -> np.ndarray:
-    """A group's spans as records with the fields of `_RECORD`; none if the Doc lacks it."""
+def read_group(doc: Doc, key: str) -> list[Span]:
+    """A group's spans, on their own words; none if the Doc lacks the group."""
     if key not in doc.spans:
-        return np.empty(0, _RECORD)
+        return []
     # Doc.from_docs drops attrs, so a group without a version is of version 1.
     version = doc.spans[key].attrs.get("version", 1)
     check_version(version, FORMAT_VERSION, f'doc.spans["{key}"]')
-    return realign(doc.spans[key])
+    return aligned_spans(doc.spans[key])
 
 
-def realign(group: SpanGroup) -> np.ndarray:
-    """Put the spans back on their characters, in place, and return their records.
+def aligned_spans(group: SpanGroup) -> list[Span]:
+    """The group's spans, after repairing it in place if it needs that."""
+    tokens = group.doc.to_array(["IDX", "LENGTH"]).astype("int64").reshape(-1, 2)
+    starts, ends = tokens[:, 0], tokens.sum(axis=1)
+    start_of, end_of = starts.tolist(), ends.tolist()
+    with suppress(IndexError):
+        spans = [group[i] for i in range(len(group))]
+        if all(
+            s.start == s.end or (start_of[s.start], end_of[s.end - 1]) == (s.start_char, s.end_char)
+            for s in spans
+        ):
+            return spans
+    _repair(group, starts, ends)
+    return [group[i] for i in range(len(group))]
 
-    A span grows to cover a token that its word was merged into. Where several words that had
-    spans were merged, none of them speaks for the new token, and their spans go.
-    """
+
+def _repair(group: SpanGroup, starts: np.ndarray, ends: np.ndarray) -> None:
+    """A span grows to cover a token that its word was merged into. Where several words that had
+    spans were merged, none of them speaks for the new token, and their spans go."""
     message: Any = srsly.msgpack_loads(group.to_bytes())
-    spans = np.frombuffer(b"".join(message["spans"]), _RECORD)
-    if not len(spans):
-        return spans
-    starts, lengths = group.doc.to_array(["IDX", "LENGTH"]).astype("int64").T
-    ends = starts + lengths
+    spans = np.frombuffer(b"".join(message["spans"]), _RECORD).copy()
     first = np.searchsorted(starts, spans["start_char"], side="right") - 1
     last = np.searchsorted(starts, spans["end_char"], side="left") - 1
     fits = (starts[first] == spans["start_char"]) & (ends[last] == spans["end_char"])
-    if (fits & (first == spans["start"]) & (last + 1 == spans["end"])).all():
-        return spans
-
     _, distinct = np.unique(spans[["start_char", "end_char"]], return_index=True)
     longer = distinct[first[distinct] != last[distinct]]
     edges = np.bincount(np.concatenate([first[distinct], last[longer]]), minlength=len(starts))
-    spans = spans.copy()
     spans["start"], spans["end"] = first, last + 1
     spans["start_char"], spans["end_char"] = starts[first], ends[last]
-    spans = spans[fits | ((edges[first] == 1) & (edges[last] == 1))]
-    group.from_bytes(srsly.msgpack_dumps({**message, "spans": [s.tobytes() for s in spans]}))
-    return spans
+    kept = spans[fits | ((edges[first] == 1) & (edges[last] == 1))].tobytes()
+    records = [kept[i : i + _RECORD.itemsize] for i in range(0, len(kept), _RECORD.itemsize)]
+    group.from_bytes(srsly.msgpack_dumps({**message, "spans": records}))

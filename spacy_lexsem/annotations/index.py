@@ -20,12 +20,14 @@ from .senses import (
 
 class _Index:
     def __init__(self, doc: Doc) -> None:
-        self.tags = {i: tag for tag in read_tags(doc) for i in tag.extent.tokens}
+        self.tags = _by_token(read_tags(doc, with_scores=False))
+        self.has_scores = False  # they are most of the spans, so are read when first wanted
         self.group = doc.spans[SENSES]
         self.offsets = doc.to_array("IDX").tolist()
         self.senseless = set(read_senseless(doc))
-        self.labels = [span.label for span in self.group]
-        self.positions = {span.start: i for i, span in enumerate(self.group)}
+        spans = list(self.group)
+        self.labels = [span.label for span in spans]
+        self.positions = {span.start: i for i, span in enumerate(spans)}
 
     def is_current(self, token: Token) -> bool:
         doc, group = token.doc, self.group
@@ -52,8 +54,19 @@ def _index(token: Token) -> _Index:
     return index
 
 
-def tag_of(token: Token) -> Tag | None:
-    return _index(token).tags.get(token.i) if SENSES in token.doc.spans else None
+def _by_token(tags: list[Tag]) -> dict[int, Tag]:
+    """Where given targets nest, a token has the sense of the shortest."""
+    longest_first = sorted(tags, key=lambda tag: tag.extent.start - tag.extent.end)
+    return {i: tag for tag in longest_first for i in tag.extent.tokens}
+
+
+def tag_of(token: Token, *, with_scores: bool = False) -> Tag | None:
+    if SENSES not in token.doc.spans:
+        return None
+    index = _index(token)
+    if with_scores and not index.has_scores:
+        index.tags, index.has_scores = _by_token(read_tags(token.doc)), True
+    return index.tags.get(token.i)
 
 
 def set_key(token: Token, key: str) -> None:

@@ -51,18 +51,16 @@ def write_tags(doc: Doc, tags: Sequence[Tag], *, from_dictionary: bool = False) 
             doc.spans.pop(key, None)
 
 
-def read_tags(doc: Doc) -> list[Tag]:
+def read_tags(doc: Doc, *, with_scores: bool = True) -> list[Tag]:
     """In the order of doc.spans["senses"], with spans of one extent joined into one tag."""
-    strings = doc.vocab.strings
     keys, scores, names = defaultdict(list), defaultdict(list), {}
-    for name, _, label, start, end, *_ in read_group(doc, SENSES).tolist():
-        keys[start, end].append(strings[label])
-        names[start, end] = strings[name] if name and name in strings else ""
-    for _, probability, label, start, end, *_ in read_group(doc, SCORES).tolist():
-        scores[start, end].append((strings[label], float(strings[probability])))
+    for span in read_group(doc, SENSES):
+        keys[span.start, span.end].append(span.label_)
+        names[span.start, span.end] = span.id_ if span.id in doc.vocab.strings else ""
+    for span in read_group(doc, SCORES) if with_scores else ():
+        scores[span.start, span.end].append((span.label_, float(span.kb_id_)))
     gaps = {
-        (strings[label], start): range(start, end)
-        for _, _, label, start, end, *_ in read_group(doc, GAPS).tolist()
+        (span.label_, span.start): range(span.start, span.end) for span in read_group(doc, GAPS)
     }
     tags = []
     for (start, end), labels in keys.items():
@@ -81,8 +79,7 @@ def write_senseless(doc: Doc, tokens: Iterable[int]) -> None:
 
 
 def read_senseless(doc: Doc) -> list[int]:
-    spans = read_group(doc, SENSELESS)[["start", "end"]].tolist()
-    return [i for start, end in spans for i in range(start, end)]
+    return [i for span in read_group(doc, SENSELESS) for i in range(span.start, span.end)]
 
 
 def is_from_dictionary(doc: Doc) -> bool:

@@ -23,16 +23,17 @@ def export(
     from ..corpora.convert import read_gold
 
     with needs_transformers("Exporting"):
-        from ..pipes import export as exporting
+        from ..pipes import calibration
+        from ..pipes.export import export_pipeline
 
     check_free(output, force)
     if output.exists() and not (output / "config.cfg").exists():
         raise LexsemError(f"{output} is no pipeline, so --force leaves it. Name another output.")
     gold = [doc for path in calibrate or () for doc in read_gold(path)]
     nlp = spacy.load(pipeline)
-    exporting.export_pipeline(nlp)
+    export_pipeline(nlp)
     if calibrate:
-        exporting.calibrate(nlp, gold)
+        calibration.calibrate(nlp, gold)
     with replacing(output) as draft:
         nlp.to_disk(draft)
     typer.echo(printable(f"{output}: {', '.join(nlp.pipe_names)}"))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -101,9 +102,8 @@ def to_doc(document: Document) -> Doc:
         return range(*(bisect_left(offsets, at + edge) for edge in chars))
 
     if document.is_split:
-        firsts = set(starts)
-        for token in doc:
-            token.is_sent_start = token.idx in firsts
+        is_start = np.where(np.isin(offsets, starts), 1, -1)
+        doc.from_array(["SENT_START"], is_start.astype("uint64"))  # type: ignore[arg-type]
     tags = []
     for at, sentence in placed:
         for label in sentence.labels:

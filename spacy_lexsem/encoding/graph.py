@@ -43,8 +43,8 @@ class Graph(Shim):
         )
 
     def load(self, files: dict[str, bytes]) -> None:
-        self.__dict__ = {"id": self.id, "cfg": {}, "_model": None, "_optimizer": None}
-        self.files = files
+        vars(self).clear()  # of whatever was built from the old files
+        Graph.__init__(self, files)
 
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps(self.files)

@@ -32,8 +32,8 @@ def load_model_files(model: Model, files: dict[str, bytes]) -> None:
     for needed in [f"{layer}/{GRAPH_FILE}" for layer in exported] or [_THINC_FILE]:
         if needed not in files:
             raise LexsemError(
-                f"The saved component has no file {needed!r}: it is incomplete, or was saved "
-                "with another `model` setting. Load its whole pipeline with spacy.load."
+                f"The saved component has no file {needed!r}: it was saved with another "
+                "`model` setting. Load its whole pipeline with spacy.load."
             )
     for layer, graph in exported.items():
         graph.load(files_under(files, layer))

@@ -32,6 +32,9 @@ def transformer_layers(model: Model) -> list[TransformerModel]:
 def speed_up_training(transformer: Any) -> None:
     """Freeze the word pieces' embeddings, and compute updates in half precision."""
     transformer.get_input_embeddings().requires_grad_(False)
+    if transformer.device.type == "cpu":
+        # The fused attention's backward pass alone takes as long as all the matrix products.
+        transformer.set_attn_implementation("eager")
     forward = transformer.forward
 
     def fast_forward(**inputs: Any) -> Any:

@@ -27,7 +27,7 @@ _IRREGULAR = {
 }
 
 
-@lru_cache(2**16)
+@lru_cache(2**10)
 def base_forms(form: str) -> tuple[tuple[str, int], ...]:
     """Guesses at the uninflected form, each with its part of speech. Many are not words."""
     irregular = wordnet().exceptions.get(form, []) + _IRREGULAR.get(form, [])

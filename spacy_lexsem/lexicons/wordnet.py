@@ -43,6 +43,7 @@ class WordNet:
         self.synsets = self._array("synsets")
         self.pos = self._array("pos")
         self.ranks = self._array("ranks")
+        self.ranked_by_count = self._array("ranked_by_count")  # else the order is an editor's
         self.capitalized = self._array("capitalized")
         # By synset, in order of part of speech and offset
         self.supersenses = self._array("supersenses")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .resources import DATABASE_NAMES, find_wordnet, read_wordnet_file
-from .wordnet import POS_OF_KEY_DIGIT, key_lemma, key_pos, lookup_form
+from .wordnet import ARRAYS, POS_OF_KEY_DIGIT, key_lemma, key_pos, lookup_form
 
 
 @cache
@@ -30,14 +30,16 @@ def compile_wordnet(path: Path) -> None:
     digits = dict(zip("nvars", "12345", strict=True))
     at_offset = {(POS_OF_KEY_DIGIT[digits[s.pos()]], s.offset()): i for s, i in number.items()}
 
-    senses = []
-    for key, offset, sense_number, _ in map(str.split, database_lines("index.sense")):
+    senses, counted = [], set()
+    for key, offset, sense_number, count in map(str.split, database_lines("index.sense")):
         lemma, pos = key_lemma(key), key_pos(key)
         synset = at_offset[pos, int(offset)]
         # Some synsets list a word twice, as "Earth" and "earth": that is no name.
         word = max(w for w in synsets[synset].lemma_names() if w.lower() == lemma)
         senses.append((lookup_form(lemma), pos, lemma, int(sense_number) - 1, key, synset, word))
-    forms, parts, _, ranks, keys, synset_numbers, words = zip(*sorted(senses), strict=True)
+        if int(count):
+            counted.add((lemma, pos))
+    forms, parts, lemmas, ranks, keys, synset_numbers, words = zip(*sorted(senses), strict=True)
     form_starts = [i for i, form in enumerate(forms) if i == 0 or form != forms[i - 1]]
 
     supersenses = [line.split()[1] for line in database_lines("lexnames")]
@@ -55,6 +57,7 @@ def compile_wordnet(path: Path) -> None:
         synsets=np.array(synset_numbers, "int32"),
         pos=np.array(parts, "int8"),
         ranks=np.array(ranks, "int8"),
+        ranked_by_count=np.array([entry in counted for entry in zip(lemmas, parts, strict=True)]),
         capitalized=np.array([word != word.lower() for word in words]),
         forms=_text(forms[i] for i in form_starts),
         form_starts=np.array([*form_starts, len(forms)], "int32"),
@@ -70,3 +73,7 @@ def compile_wordnet(path: Path) -> None:
 
 def _text(strings: Iterable[str]) -> np.ndarray:
     return np.frombuffer("\n".join(strings).encode(), "uint8")
+
+
+if __name__ == "__main__":
+    compile_wordnet(ARRAYS)

@@ -1,6 +1,7 @@
 """What a saved sense tagger holds beside its networks, and where the shipped one is."""
 
 import json
+import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,22 +36,32 @@ class SenseState:
     temperature: float = 1.0
     seen: set[int] = field(default_factory=set)  # the senses that training has shown
 
-    def to_files(self) -> dict[str, bytes]:
-        settings = {"version": FORMAT_VERSION, "temperature": self.temperature}
+    def to_files(self, networks: dict[str, bytes]) -> dict[str, bytes]:
+        """The networks' files and the state's own, with a checksum of each."""
         bits = np.bincount(np.fromiter(self.seen, int)).astype(bool)
-        return {
-            _SETTINGS_FILE: json.dumps(settings, indent=2).encode(),
-            _SEEN_FILE: np.packbits(bits).tobytes(),
+        files = networks | {_SEEN_FILE: np.packbits(bits).tobytes()}
+        settings = {
+            "version": FORMAT_VERSION,
+            "temperature": self.temperature,
+            "crc32": {name: zlib.crc32(data) for name, data in sorted(files.items())},
         }
+        return files | {_SETTINGS_FILE: json.dumps(settings, indent=2).encode()}
 
     @classmethod
     def from_files(cls, files: dict[str, bytes]) -> "SenseState":
-        if not files.keys() >= {_SETTINGS_FILE, _SEEN_FILE}:
-            raise LexsemError(
-                f"This is no saved sense_tagger, or an incomplete one: it needs the files "
-                f"{_SETTINGS_FILE!r} and {_SEEN_FILE!r}. Save or copy it again."
-            )
-        settings = json.loads(files[_SETTINGS_FILE])
+        try:
+            settings = json.loads(files[_SETTINGS_FILE])
+        except (KeyError, ValueError) as error:
+            raise _damaged(_SETTINGS_FILE) from error
         check_version(settings["version"], FORMAT_VERSION, "The saved sense_tagger")
+        for name, checksum in settings["crc32"].items():
+            if name not in files or zlib.crc32(files[name]) != checksum:
+                raise _damaged(name)
         seen = np.flatnonzero(np.unpackbits(np.frombuffer(files[_SEEN_FILE], "uint8")))
         return cls(settings["temperature"], set(seen.tolist()))
+
+
+def _damaged(name: str) -> LexsemError:
+    return LexsemError(
+        f"The saved sense_tagger's file {name} is missing or damaged. Copy or install it again."
+    )

@@ -17,15 +17,14 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..annotations.extensions import register_extensions
-from ..annotations.groups import realign
+from ..annotations.groups import aligned_spans
 from ..annotations.senses import SENSES, Tag, write_tags
 from ..encoding.storage import graphs, load_model_files, model_files, read_folder, write_folder
 from ..errors import LexsemError
 from ..files import replacing
 from ..senses import gold
 from ..senses.decoding import decode, first_sense
-from ..senses.features import NO_CASE, Candidates, by_first_token, tabulate
-from ..senses.readings import find_readings, target_readings
+from ..senses.features import NO_CASE, Candidates, raw_candidates, target_candidates
 from .saved import SenseState, shipped_folder
 
 METHODS = ("neural", "first_sense")
@@ -82,43 +81,43 @@ class SenseTagger(TrainablePipe):
         return ()
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Tag]]:
-        return [self.decode(table, scores) for table, scores in self.score_candidates(docs)]
-
-    def score_candidates(self, docs: Iterable[Doc]) -> Iterator[tuple[Candidates, np.ndarray]]:
-        for batch in _by_words(docs):
-            tables = [self._candidates(doc) for doc in batch]
-            yield from zip(tables, self.model.predict((batch, tables)), strict=True)
-
-    def decode(self, table: Candidates, scores: np.ndarray) -> list[Tag]:
-        tags = decode(table, scores, temperature=self.state.temperature, exclusive=not self.targets)
-        if self.method == "first_sense":
-            return [first_sense(tag) for tag in tags]
-        return [tag for tag in tags if tag.scores[0][1] >= self.threshold]
+        find = self._target_candidates if self.targets else raw_candidates
+        return [self._decode(table, scores) for table, scores in self.score_candidates(docs, find)]
 
     def set_annotations(self, docs: Iterable[Doc], tags: Iterable[Sequence[Tag]]) -> None:
         for doc, doc_tags in zip(docs, tags, strict=True):
             write_tags(doc, doc_tags)
 
-    def _candidates(self, doc: Doc) -> Candidates:
-        if not self.targets:
-            return tabulate(doc, by_first_token(find_readings(doc)), may_decline=True)
+    def score_candidates(
+        self, docs: Iterable[Doc], find: Callable[[Doc], Candidates]
+    ) -> Iterator[tuple[Candidates, np.ndarray]]:
+        for batch in _by_words(docs):
+            tables = [find(doc) for doc in batch]
+            yield from zip(tables, self.model.predict((batch, tables)), strict=True)
+
+    def _target_candidates(self, doc: Doc) -> Candidates:
         if self.targets in doc.spans:
-            realign(doc.spans[self.targets])
-        elif len(doc):
-            warnings.warn(
-                f'{self.name} tags only doc.spans["{self.targets}"], which this Doc lacks. Set '
-                "those spans first, or leave out the `targets` setting to tag every word.",
-                stacklevel=2,
-            )
-        readings = target_readings(doc, doc.spans.get(self.targets, ()))
-        return tabulate(doc, [[reading] for reading in readings], may_decline=False)
+            return target_candidates(doc, aligned_spans(doc.spans[self.targets]))
+        warnings.warn(
+            f'{self.name} tags only doc.spans["{self.targets}"], which this Doc lacks. Set '
+            "those spans first, or leave out the `targets` setting to tag every word.",
+            stacklevel=2,
+        )
+        return target_candidates(doc, [])
+
+    def _decode(self, table: Candidates, scores: np.ndarray) -> list[Tag]:
+        tags = decode(table, scores, temperature=self.state.temperature, exclusive=not self.targets)
+        if self.method == "first_sense":
+            return [first_sense(tag) for tag in tags]
+        return [tag for tag in tags if tag.scores[0][1] >= self.threshold]
 
     def initialize(
         self,
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
-        gloss_encoders: Sequence[str] = ("sentence-transformers/all-MiniLM-L12-v2",),
+        gloss_encoder: str = "sentence-transformers/all-MiniLM-L12-v2",
+        second_gloss_encoder: str | None = None,
         gloss_cache: str | None = None,
         export: str | None = None,
     ) -> None:
@@ -138,7 +137,8 @@ class SenseTagger(TrainablePipe):
                 'training data with `lexsem convert`, or fill doc.spans["senses"].'
             )
         self._report(skipped, f"the training data, beside {counts.total():,} usable senses")
-        self.state = start_network(self.model, counts, gloss_encoders, gloss_cache, export)
+        encoders = [name for name in (gloss_encoder, second_gloss_encoder) if name]
+        self.state = start_network(self.model, counts, encoders, gloss_cache, export)
 
     def update(
         self,
@@ -183,7 +183,7 @@ class SenseTagger(TrainablePipe):
             warnings.warn(f"{self.name}, in {where}: {gold.describe(skipped)}", stacklevel=3)
 
     def to_files(self) -> dict[str, bytes]:
-        return self.state.to_files() | model_files(self.model)
+        return self.state.to_files(model_files(self.model))
 
     def from_files(self, files: dict[str, bytes]) -> "SenseTagger":
         state = SenseState.from_files(files)

@@ -4,17 +4,17 @@ A site is a choice: a softmax over consecutive rows of the table. In raw text it
 with a row for each sense of each reading that starts there, and one for having no sense.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby, pairwise
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..encoding.windows import sentence_starts
 from ..lexicons.wordnet import wordnet
-from .readings import Reading, Senses
+from .readings import Reading, Senses, find_readings, target_readings
 
 NO_SENSE = -1
 N_SYNSETS = 117_659  # also the synset number of "no sense"
@@ -30,8 +30,10 @@ _SPELLINGS = _KINDS + 4 * 4  # part of speech by inflection by WordNet's capital
 _SUPERSENSES = _SPELLINGS + 4 * 2 * 2
 N_TRAITS = _SUPERSENSES + 45
 _RANK_STEPS = [1, 2, 3, 4, 6, 9, 14]
-UNRANKED = len(_RANK_STEPS) + 1
-N_RANKS = UNRANKED + 1
+_RANK_PRIOR = -np.log1p(np.arange(len(_RANK_STEPS) + 1))
+# First weights for ranks that come from counts, for the weaker ones that do not, and for none
+RANK_PRIOR = np.concatenate([_RANK_PRIOR, _RANK_PRIOR / 3, [0]])
+UNRANKED = len(RANK_PRIOR) - 1
 
 NO_CASE, _LOWER, _TITLE, _UPPER, _UNCASED = range(5)
 N_CASES = 5
@@ -61,6 +63,15 @@ def softmax(scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 def by_first_token(readings: Sequence[Reading]) -> list[list[Reading]]:
     return [list(site) for _, site in groupby(readings, lambda reading: reading.extent.start)]
+
+
+def raw_candidates(doc: Doc) -> Candidates:
+    return tabulate(doc, by_first_token(find_readings(doc)), may_decline=True)
+
+
+def target_candidates(doc: Doc, targets: Iterable[Span]) -> Candidates:
+    sites = [[reading] for reading in target_readings(doc, targets)]
+    return tabulate(doc, sites, may_decline=False)
 
 
 def tabulate(doc: Doc, sites: Sequence[Sequence[Reading]], *, may_decline: bool) -> Candidates:
@@ -100,17 +111,18 @@ def _form(doc: Doc, start: int, end: int, gap: range) -> int:
     return _SINGLE if end - start == 1 else _MULTIWORD
 
 
-@lru_cache(2**16)
+@lru_cache(2**15)
 def _rows(senses: Senses, form: int) -> np.ndarray:
     """For each sense, its number and then the columns from SYNSET on."""
     lexicon = wordnet()
     numbers = np.array(senses.all)
     synsets, pos = lexicon.synsets[numbers], lexicon.pos[numbers]
     inflected = np.arange(len(numbers)) >= len(senses.as_written)
+    steps = np.searchsorted(_RANK_STEPS, lexicon.ranks[numbers], side="right")
     columns = [
         numbers,
         synsets,
-        np.searchsorted(_RANK_STEPS, lexicon.ranks[numbers], side="right"),
+        steps + len(_RANK_PRIOR) * ~lexicon.ranked_by_count[numbers],
         _KINDS + 4 * form + pos,
         _SPELLINGS + 4 * pos + 2 * inflected + lexicon.capitalized[numbers],
         _SUPERSENSES + lexicon.supersenses[synsets],

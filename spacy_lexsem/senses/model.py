@@ -13,7 +13,7 @@ from thinc.api import Model, to_numpy
 
 from ..encoding.graph import Graph
 from ..encoding.onnx_encoder import build_onnx_encoder, no_backprop
-from ..errors import needs_transformers
+from ..errors import LexsemError, needs_transformers
 from .features import FIRST, LAST, Candidates
 
 _ROWS_AT_ONCE = 4096  # bounds the head's memory on a long Doc
@@ -61,7 +61,7 @@ def _forward(
     scores, backprop_head = head((flat, asarray(cases), asarray(rows)), True)
 
     def backprop(d_scores: list[np.ndarray]) -> Any:
-        d_words = backprop_head(asarray(np.concatenate(d_scores)))[0]
+        d_words = backprop_head(asarray(np.concatenate(d_scores)))
         return backprop_words([d_words[start:end] for start, end in pairwise(starts)])
 
     return np.split(
@@ -71,6 +71,11 @@ def _forward(
 
 def _score_doc(head: Model, words: Any, table: Candidates) -> np.ndarray:
     """A Doc at a time, so that rounding cannot depend on the batch."""
+    if len(table.rows) and not words.any():  # what a listener gives when nothing feeds it
+        raise LexsemError(
+            "The sense tagger got no word vectors: it listens to a transformer that has not run. "
+            "Keep that component before it, or make it self-contained with `lexsem export`."
+        )
     scores = np.empty(len(table.rows), "float32")
     for i in range(0, len(scores), _ROWS_AT_ONCE):
         rows = table.rows[i : i + _ROWS_AT_ONCE]

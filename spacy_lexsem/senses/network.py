@@ -5,12 +5,21 @@ the sense's rank in WordNet. A multiword's vector is the mean of its first and l
 """
 
 import copy
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import safetensors.torch
 import torch
-from thinc.api import Model, PyTorchShim, PyTorchWrapper_v3, get_torch_default_device
+from thinc.api import (
+    ArgsKwargs,
+    Model,
+    PyTorchShim,
+    PyTorchWrapper_v3,
+    get_torch_default_device,
+    torch2xp,
+    xp2torch,
+)
 from torch import Tensor, nn
 
 from ..encoding.int8 import Int8Embedding, compile_graph, graph_tensors, quantize_rows
@@ -19,13 +28,12 @@ from .features import (
     KIND,
     LAST,
     N_CASES,
-    N_RANKS,
     N_SYNSETS,
     N_TRAITS,
     RANK,
+    RANK_PRIOR,
     SYNSET,
     TRAITS,
-    UNRANKED,
 )
 
 _TRAIT_WIDTH = 128
@@ -64,9 +72,7 @@ class SenseNetwork(nn.Module):
         self.cases = nn.Embedding(3 * N_CASES, _TRAIT_WIDTH)
         self.hidden = nn.Linear(word_width, _TRAIT_WIDTH)
         self.traits = nn.Linear(_TRAIT_WIDTH, 2 * N_TRAITS)  # as first word, and as last
-        prior = -torch.log1p(torch.arange(N_RANKS, dtype=torch.float32))
-        prior[UNRANKED] = 0
-        self.ranks = nn.Parameter(prior)
+        self.ranks = nn.Parameter(torch.tensor(RANK_PRIOR, dtype=torch.float32))
         nn.init.normal_(self.cases.weight, std=0.3)
         nn.init.zeros_(self.traits.weight)
         self.to(get_torch_default_device())
@@ -136,10 +142,17 @@ class _HeadShim(PyTorchShim):
 
 
 def wrap_network(network: SenseNetwork, learn_rate_scale: float) -> Model:
-    model = PyTorchWrapper_v3(network)
+    model = PyTorchWrapper_v3(network, convert_inputs=_convert_inputs)
     config = {"learn_rate_scale": learn_rate_scale}
     model.shims[0] = _HeadShim(network, config, serialize_model=_save, deserialize_model=_load)
     return model
+
+
+def _convert_inputs(model: Model, arrays: tuple, is_train: bool) -> tuple[ArgsKwargs, Callable]:
+    """Only the word vectors, which come first, get a gradient."""
+    tensors = tuple(xp2torch(array, device=get_torch_default_device()) for array in arrays)
+    tensors[0].requires_grad_(is_train)
+    return ArgsKwargs(tensors, {}), lambda gradients: torch2xp(gradients.args[0])
 
 
 def _save(network: SenseNetwork) -> bytes:

@@ -20,7 +20,8 @@ PARTICLES = frozenset(
 LONGEST_GAP = 4
 _LONGEST_WORD = 80  # WordNet's longest lemma has 71 characters
 _POS_OF_TAG = {"NOUN": NOUN, "PROPN": NOUN, "VERB": VERB, "AUX": VERB, "ADJ": ADJ, "ADV": ADV}
-_BREAK = "¶"
+_BREAK, _HYPHEN = "¶", "-"
+_JOINERS = (_HYPHEN, "")  # the latter is the form of a line break
 
 # The words of a multiword so far, and the part of speech that their inflection commits it to
 Phrase = tuple[str, int | None]
@@ -47,26 +48,24 @@ class Reading(NamedTuple):
 
 def find_readings(doc: Doc) -> list[Reading]:
     """In order of first token. A token's readings compete with each other and with none."""
-    texts = [token.text for token in doc]
-    forms = [_form(text) for text in texts]
+    forms = _forms(doc)
     return [
         reading
-        for i, text in enumerate(texts)
-        for reading in _readings_at(i, texts, forms)
+        for i, form in enumerate(forms)
+        for reading in _readings_at(i, forms)
         if reading.extent.end > i + 1
-        or forms[i] not in FUNCTION_WORDS
-        or (len(text) > 1 and text.isupper())
+        or form not in FUNCTION_WORDS
+        or (len(form) > 1 and doc[i].is_upper)
     ]
 
 
 def target_readings(doc: Doc, targets: Iterable[Span]) -> list[Reading]:
     """One reading for each span that WordNet has, of the lemma and part of speech it is given."""
-    texts = [token.text for token in doc]
-    forms = [_form(text) for text in texts]
+    forms = _forms(doc)
     readings = []
     for start, end in sorted({(span.start, span.end) for span in targets if len(span)}):
         span = doc[start:end]
-        found = [r for r in _readings_at(start, texts, forms) if r.extent.end == end]
+        found = [r for r in _readings_at(start, forms) if r.extent.end == end]
         extent = found[0].extent if found else Extent(start, end)
         options = [_lemma_senses(span), *(reading.senses for reading in found)]
         given = {_POS_OF_TAG[token.pos_] for token in span if token.pos_ in _POS_OF_TAG}
@@ -94,40 +93,32 @@ def _restrict(senses: Senses, parts: set[int]) -> Senses:
     return Senses(*(tuple(s for s in group if wordnet().pos[s] in parts) for group in senses))
 
 
-def _readings_at(i: int, texts: Sequence[str], forms: Sequence[str]) -> Iterator[Reading]:
-    if not forms[i]:
+def _readings_at(i: int, forms: Sequence[str]) -> Iterator[Reading]:
+    if forms[i] in _JOINERS:
         return
-    senses, phrases = _extend(_NO_WORDS, forms[i])
+    senses, opening = _extend(_NO_WORDS, forms[i])
     if senses:
         yield Reading(Extent(i, i + 1), senses)
-    if not phrases and not _is_hyphen(texts, i + 1):
-        return
-    opening, taken = phrases, set()
-    for j in range(i + 1, len(forms)):
-        if not forms[j]:  # a hyphen or a line break
-            if j - i > _LONGEST_WORD:
-                break
-            continue
-        solid = j == i + 2 and _is_hyphen(texts, i + 1)
-        senses, phrases = _extend((*phrases, (forms[i], _SOLID)) if solid else phrases, forms[j])
-        if senses:
-            taken.add(j)
-            yield Reading(Extent(i, j + 1), senses)
+    phrases, ends = opening, set()
+    if i + 1 < len(forms) and forms[i + 1] == _HYPHEN:
+        phrases += ((forms[i], _SOLID),)
+    for j in range(i + 1, min(i + _LONGEST_WORD, len(forms))):
         if not phrases:
             break
+        if forms[j] not in _JOINERS:
+            senses, phrases = _extend(phrases, forms[j])
+            if senses:
+                ends.add(j + 1)
+                yield Reading(Extent(i, j + 1), senses)
     if opening:
-        yield from (r for r in _separated(i, opening, forms) if r.extent.end - 1 not in taken)
-
-
-def _is_hyphen(texts: Sequence[str], i: int) -> bool:
-    return i < len(texts) and texts[i] == "-"
+        yield from (r for r in _separated(i, opening, forms) if r.extent.end not in ends)
 
 
 def _separated(i: int, opening: tuple[Phrase, ...], forms: Sequence[str]) -> Iterator[Reading]:
     """A verb and its particle, with an object between them."""
     words = 0
-    for j in range(i + 1, min(i + 2 * LONGEST_GAP + 2, len(forms))):
-        if not forms[j]:
+    for j in range(i + 1, min(i + 2 * LONGEST_GAP + 3, len(forms))):
+        if forms[j] in _JOINERS:
             continue
         if words and forms[j] in PARTICLES:
             senses = _restrict(_extend(opening, forms[j])[0], {VERB})
@@ -138,19 +129,23 @@ def _separated(i: int, opening: tuple[Phrase, ...], forms: Sequence[str]) -> Ite
             return
 
 
+def _forms(doc: Doc) -> list[str]:
+    """Each token's lookup form, or what it does to a multiword: join its words, or break it."""
+    forms = [_form(token.text) if len(token) <= _LONGEST_WORD else _BREAK for token in doc]
+    for i, form in enumerate(forms):
+        if form == _HYPHEN and doc[i - 1].whitespace_ and not doc.has_unknown_spaces:
+            forms[i] = _BREAK  # typed for a dash
+    return forms
+
+
+@lru_cache(2**15)
 def _form(text: str) -> str:
-    return _short_form(text) if len(text) <= _LONGEST_WORD else _BREAK
-
-
-@lru_cache(2**16)
-def _short_form(text: str) -> str:
-    """A token's lookup form: "" for a hyphen or line break, which a multiword may contain."""
     if text.count("\n") > 1 or text.startswith("--"):
         return _BREAK
-    return lookup_form(text)
+    return _HYPHEN if text == _HYPHEN else lookup_form(text)
 
 
-@lru_cache(2**16)
+@lru_cache(2**15)
 def _extend(phrases: tuple[Phrase, ...], word: str) -> tuple[Senses, tuple[Phrase, ...]]:
     """The senses of the phrases with one more word, and the phrases that could go on."""
     lexicon = wordnet()
