@@ -32,6 +32,13 @@ def test_without_glosses_show_describes_and_gloss_names_the_command(without_word
     assert "lexsem download wordnet" in python("-c", GLOSS, env=without_wordnet, ok=False).stderr
 
 
+def test_onnx_runtime_s_telemetry_is_off(without_wordnet, tmp_path):
+    """When on, it keeps a device id and a queue of events in the home folder."""
+    plain = {name: without_wordnet[name] for name in ("HOME", "PATH", "NLTK_DATA")}
+    assert "bank.n.01" in command("show", SENTENCE, env=plain).stdout
+    assert not list(tmp_path.iterdir())
+
+
 def test_download_from_a_folder_gives_glosses(data, without_wordnet):
     command("download", "wordnet", "--from", data / "nltk_data", env=without_wordnet, umask=0o002)
     assert "stream of water" in python("-c", GLOSS, env=without_wordnet).stdout

@@ -180,7 +180,7 @@ def test_holding_out_and_excluding(tmp_path):
     ("path", "counts"),
     [
         ("nltk_data/corpora/semcor.zip", "352 texts, 217,2"),
-        ("senses/wngt/adv.xml.gz", "labels"),
+        ("senses/wngt/adv.xml.gz", "7,"),
         ("senses/raganato2017/ALL", "26 texts, 7,253 labels"),
         ("nltk_data/corpora/senseval.zip", "15,225 texts, 15,225 labels"),
     ],

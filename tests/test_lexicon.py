@@ -5,7 +5,7 @@ from conftest import python
 from spacy.tokens import Doc, Span
 
 from spacy_lexsem.lexicons.wordnet import wordnet
-from spacy_lexsem.senses.readings import FUNCTION_WORDS, find_readings
+from spacy_lexsem.senses.readings import find_readings, target_readings
 
 IMPORTS = """
 import sys, spacy
@@ -42,15 +42,17 @@ def test_extensions_agree_with_nltk(data, nlp):
             assert word._.hypernyms[-1] == "entity.n.01"
 
 
-def test_every_sense_is_found_from_raw_text(nlp):
+def test_every_sense_is_a_candidate(nlp):
+    """Raw text misses function words' namesakes, and words that spaCy splits, like "TCP/IP"."""
     lexicon = wordnet()
-    lost = []
+    only_as_target = []
     for sense, word in enumerate(lexicon.words):
         doc = nlp.make_doc(word)
         whole = (r for r in find_readings(doc) if r.extent[:2] == (0, len(doc)))
-        if not any(sense in r.senses.all for r in whole) and word.lower() not in FUNCTION_WORDS:
-            lost.append(word)
-    assert (len(lexicon.keys), lost) == (206_941, [])
+        if not any(sense in reading.senses.all for reading in whole):
+            assert sense in target_readings(doc, [doc[:]])[0].senses.all, word
+            only_as_target.append(word)
+    assert len(lexicon.keys) == 206_941 and len(only_as_target) < 100
 
 
 @pytest.mark.parametrize(
@@ -60,6 +62,7 @@ def test_every_sense_is_found_from_raw_text(nlp):
         ("mothers-in-law", "mother-in-law"),
         ("took_place", "take place"),
         ("bull’s-eyes", "bull's-eye"),
+        ("Adam's apples", "Adam's apple"),
         ("blogged", "blog"),
         ("happiest", "happy"),
         ("firemen", "fireman"),

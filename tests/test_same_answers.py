@@ -76,6 +76,12 @@ def test_saved_pipelines(nlp, expected, tmp_path):
         assert [answers(copy(text)) for text in TEXTS] == expected
 
 
+def test_saving_the_component_leaves_other_files(nlp, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    nlp.get_pipe("sense_tagger").to_disk(tmp_path)
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
 def test_a_saved_pipeline_keeps_its_own_state_and_settings(tmp_path):
     nlp = tagger_pipeline(threshold=0.6)
     nlp.get_pipe("sense_tagger").state.temperature = 3.0
@@ -136,7 +142,9 @@ def test_merging_leaves_other_words_their_own(nlp, start, length, stored, read_f
     with doc.retokenize() as retokenizer:
         retokenizer.merge(merged)
     assert touched in (None, inside)
-    for copy in [doc] if stored else [Doc.from_docs([doc]), through_docbin(doc), doc]:
+    if stored:  # its groups are spaCy's own, which only a getter repairs
+        assert doc[start]._.sense in inside | {""}
+    for copy in [Doc.from_docs([doc]), through_docbin(doc), doc]:
         for word, answer in zip(copy, answers(copy), strict=True):
             if word.i == start:
                 assert answer[1] in inside | {""}

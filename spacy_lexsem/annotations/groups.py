@@ -35,17 +35,18 @@ def write_group(doc: Doc, key: str, spans: Iterable[Span], **attrs: Any) -> None
     doc.spans[key] = SelfAligningGroup(doc, name=key, attrs=attrs, spans=list(spans))
 
 
-def read_group(doc: Doc, key: str) -> list[Span]:
-    """A group's spans, on their own words; none if the Doc lacks the group."""
+def read_group(doc: Doc, key: str, *, twins: Iterable[str] = ()) -> list[Span]:
+    """A group's spans, on their own words; none if the Doc lacks the group. `twins` names groups
+    over the same extents, which need repair whenever this one does."""
     if key not in doc.spans:
         return []
     # Doc.from_docs drops attrs, so a group without a version is of version 1.
     version = doc.spans[key].attrs.get("version", 1)
     check_version(version, FORMAT_VERSION, f'doc.spans["{key}"]')
-    return aligned_spans(doc.spans[key])
+    return aligned_spans(doc.spans[key], [doc.spans[twin] for twin in twins if twin in doc.spans])
 
 
-def aligned_spans(group: SpanGroup) -> list[Span]:
+def aligned_spans(group: SpanGroup, twins: Iterable[SpanGroup] = ()) -> list[Span]:
     """The group's spans, after repairing it in place if it needs that."""
     tokens = group.doc.to_array(["IDX", "LENGTH"]).astype("int64").reshape(-1, 2)
     starts, ends = tokens[:, 0], tokens.sum(axis=1)
@@ -57,7 +58,8 @@ def aligned_spans(group: SpanGroup) -> list[Span]:
             for s in spans
         ):
             return spans
-    _repair(group, starts, ends)
+    for stale in (group, *twins):
+        _repair(stale, starts, ends)
     return [group[i] for i in range(len(group))]
 
 

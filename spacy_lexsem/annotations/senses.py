@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -53,10 +53,11 @@ def write_tags(doc: Doc, tags: Sequence[Tag], *, from_dictionary: bool = False) 
 
 def read_tags(doc: Doc, *, with_scores: bool = True) -> list[Tag]:
     """In the order of doc.spans["senses"], with spans of one extent joined into one tag."""
+    strings: Any = doc.vocab.strings
     keys, scores, names = defaultdict(list), defaultdict(list), {}
-    for span in read_group(doc, SENSES):
+    for span in read_group(doc, SENSES, twins=[SCORES]):
         keys[span.start, span.end].append(span.label_)
-        names[span.start, span.end] = span.id_ if span.id in doc.vocab.strings else ""
+        names[span.start, span.end] = span.id_ if span.id in strings else ""
     for span in read_group(doc, SCORES) if with_scores else ():
         scores[span.start, span.end].append((span.label_, float(span.kb_id_)))
     gaps = {

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span, SpanGroup
@@ -26,7 +27,8 @@ def batch_by_passages(
     joined to another that has the same word, so that it does not assume one sense a passage.
     """
     for pool in minibatch(examples, _POOL):
-        passages, to_pair = [], []
+        passages: list[Example] = []
+        to_pair: list[Example] = []
         for example in pool:
             for passage, is_single in _cut(example, single_sentences):
                 has_gold = passage.reference.spans.get(SENSES)
@@ -65,7 +67,7 @@ def _cut(example: Example, single_sentences: float) -> list[tuple[Example, bool]
 
 
 def _slices(doc: Doc, cuts: list[int]) -> list[Doc]:
-    head = doc._get_array_attrs()  # type: ignore[attr-defined]
+    head: Any = doc._get_array_attrs()
     array = doc.to_array(head)
     parts = [
         doc[start:end].as_doc(array_head=head, array=array)  # type: ignore[call-arg]
@@ -96,9 +98,7 @@ def _in_pairs(passages: list[Example]) -> list[Example]:
         if kind(pair[0]) != kind(pair[-1]):
             joined += pair
             continue
-        reference = Doc.from_docs([passage.reference for passage in pair], exclude=["tensor"])
+        reference = Doc.from_docs([passage.reference for passage in pair])
         reference.spans[SENSES].attrs.update(pair[0].reference.spans[SENSES].attrs)
-        joined.append(
-            Example(Doc.from_docs([p.predicted for p in pair], exclude=["tensor"]), reference)
-        )
+        joined.append(Example(Doc.from_docs([p.predicted for p in pair]), reference))
     return joined

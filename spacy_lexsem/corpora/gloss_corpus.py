@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from .documents import Chars, Document, Sentence, as_sentence, known_keys, label_words
@@ -19,8 +20,8 @@ def read_gloss_corpus(source: Source, notes: Counter[str]) -> Iterator[Document]
 def _sentence(part: Element, notes: Counter[str]) -> Sentence:
     sentence = Sentence()
     # By word, or by collocation, whose words may stand apart and be shared with another
-    places: defaultdict[object, list[Chars]] = defaultdict(list)
-    names: defaultdict[object, list[str]] = defaultdict(list)
+    places: defaultdict[Any, list[Chars]] = defaultdict(list)
+    names: defaultdict[Any, list[str]] = defaultdict(list)
     words = [(w, "".join(w.itertext()).strip()) for w in part.iter() if w.tag in ("wf", "cf")]
     if words and words[-1][1] == ";":
         words.pop()

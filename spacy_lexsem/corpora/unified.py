@@ -28,7 +28,7 @@ def read_unified(source: Source, notes: Counter[str], key: Source | None) -> Ite
         for element in text.iter("sentence"):
             sentences.append(sentence := Sentence())
             for word in (word for word in element if word.text):
-                chars, name = sentence.add(word.text), word.get("id", "")
+                chars, name = sentence.add(word.text or ""), word.get("id", "")
                 if word.tag != "instance":
                     continue
                 if name not in answers:

@@ -1,5 +1,6 @@
 """An exported network: its files, and the ONNX Runtime session over them."""
 
+import os
 from functools import cached_property
 from typing import Any
 
@@ -23,6 +24,8 @@ class Graph(Shim):
 
     @cached_property
     def _session(self) -> Any:
+        # ONNX Runtime reports to Microsoft, unless this is set before it starts.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
         import onnxruntime
 
         options = onnxruntime.SessionOptions()

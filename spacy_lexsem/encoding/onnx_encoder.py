@@ -54,9 +54,13 @@ def mean_of_pieces(states: np.ndarray, pieces: np.ndarray, tokens: np.ndarray) -
 
     `pieces` and `tokens` are rows of (start, end) offsets. A token with no piece gets zeros.
     """
-    overlap = np.minimum(tokens[:, 1:], pieces[:, 1]) > np.maximum(tokens[:, :1], pieces[:, 0])
-    weights = overlap / np.maximum(overlap.sum(axis=1, keepdims=True), 1)
-    return weights.astype("float32") @ states
+    in_text = pieces[:, 1] > pieces[:, 0]
+    first = np.searchsorted(pieces[in_text, 1], tokens[:, 0], side="right")
+    end = np.searchsorted(pieces[in_text, 0], tokens[:, 1], side="left")
+    # Sums, as a matrix product would wake BLAS's threads to compete with the encoder's
+    totals = np.zeros((in_text.sum() + 1, states.shape[1]))
+    np.cumsum(states[in_text], axis=0, out=totals[1:], dtype="float64")
+    return ((totals[end] - totals[first]) / np.maximum(end - first, 1)[:, None]).astype("float32")
 
 
 def _thread_count() -> int:

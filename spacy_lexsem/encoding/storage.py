@@ -1,10 +1,12 @@
 """A thinc model as named files, whichever back end it has."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from thinc.api import Model
 
 from ..errors import LexsemError
+from ..files import replacing
 from .graph import GRAPH_FILE, Graph
 
 _THINC_FILE = "model"
@@ -52,8 +54,9 @@ def read_folder(folder: Path) -> dict[str, bytes]:
 
 
 def write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
+    for name in files:
         if Path(name).is_absolute() or ".." in Path(name).parts:
             raise LexsemError(f"The model names a file outside its folder: {name!r}.")
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    with ExitStack() as drafts:  # none takes its place until all are written
+        for name, data in files.items():
+            drafts.enter_context(replacing(folder / name)).write_bytes(data)

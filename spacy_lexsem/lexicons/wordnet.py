@@ -1,7 +1,7 @@
 """WordNet 3.0's identifiers and links, read from arrays.
 
-Senses and synsets are numbered, and trained models index their tables by those numbers, so
-the order that `compile_wordnet` gives them is part of every model's format.
+Trained models index their tables by the numbers of senses (in order of key) and of synsets (in
+order of part of speech and offset), so those orders are part of every model's format.
 """
 
 import re
@@ -18,7 +18,7 @@ NOUN, VERB, ADJ, ADV = range(4)
 POS_NAMES = ("NOUN", "VERB", "ADJ", "ADV")
 POS_OF_KEY_DIGIT = {"1": NOUN, "2": VERB, "3": ADJ, "4": ADV, "5": ADJ}
 
-_SEPARATORS = re.compile(r"[\s_\-‐‑]+|(?<=\w)(?='s\b|'(?:[\s_-]|$))")
+_SEPARATORS = re.compile(r"[\s_\-‐‑]+|(?<=\w)(?='s?(?:[\s_-]|$))")
 _SYNTACTIC_MARKER = re.compile(r"\((?:a|p|ip)\)")
 
 
@@ -38,17 +38,19 @@ def key_pos(key: str) -> int:
 class WordNet:
     def __init__(self, path: Path = ARRAYS) -> None:
         self._path = path
-        # By sense, in order of lookup form, part of speech, lemma and rank
+        # By sense
         self.keys = self._strings("keys")
         self.synsets = self._array("synsets")
         self.pos = self._array("pos")
         self.ranks = self._array("ranks")
         self.ranked_by_count = self._array("ranked_by_count")  # else the order is an editor's
         self.capitalized = self._array("capitalized")
-        # By synset, in order of part of speech and offset
+        # By synset
         self.supersenses = self._array("supersenses")
         self.supersense_names = self._strings("supersense_names")
+        # Lookup forms in order, and each one's senses by part of speech, lemma and rank
         self._forms = self._strings("forms")
+        self._form_senses = self._array("form_senses")
         self._form_starts = self._array("form_starts")
 
     def senses(self, form: str, pos: int | None = None) -> list[int]:
@@ -56,7 +58,7 @@ class WordNet:
         i = bisect_left(self._forms, form)
         if i == len(self._forms) or self._forms[i] != form:
             return []
-        senses = range(self._form_starts[i], self._form_starts[i + 1])
+        senses = self._form_senses[self._form_starts[i] : self._form_starts[i + 1]].tolist()
         return [sense for sense in senses if pos is None or self.pos[sense] == pos]
 
     def entry(self, lemma: str, pos: int | None = None) -> list[int]:
@@ -74,9 +76,11 @@ class WordNet:
         """The sense that a key names, in any of the spellings that corpora use."""
         key = _SYNTACTIC_MARKER.sub("", name.strip().lower())
         # The gloss corpus writes some adjective satellites as head adjectives.
-        spellings = (key, key.replace("%3:", "%5:"))
-        senses = self.senses(lookup_form(key_lemma(key)))
-        return next((s for k in spellings for s in senses if self.keys[s] == k), None)
+        for spelling in (key, key.replace("%3:", "%5:")):
+            sense = bisect_left(self.keys, spelling)
+            if self.keys[sense : sense + 1] == [spelling]:
+                return sense
+        return None
 
     def find_in_synset(self, name: str, senses: Iterable[int]) -> int | None:
         """Which of the senses is in the synset that NLTK calls `name`, such as "bank.n.01"."""

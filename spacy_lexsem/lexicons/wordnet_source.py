@@ -30,16 +30,20 @@ def compile_wordnet(path: Path) -> None:
     digits = dict(zip("nvars", "12345", strict=True))
     at_offset = {(POS_OF_KEY_DIGIT[digits[s.pos()]], s.offset()): i for s, i in number.items()}
 
-    senses, counted = [], set()
-    for key, offset, sense_number, count in map(str.split, database_lines("index.sense")):
-        lemma, pos = key_lemma(key), key_pos(key)
-        synset = at_offset[pos, int(offset)]
-        # Some synsets list a word twice, as "Earth" and "earth": that is no name.
-        word = max(w for w in synsets[synset].lemma_names() if w.lower() == lemma)
-        senses.append((lookup_form(lemma), pos, lemma, int(sense_number) - 1, key, synset, word))
-        if int(count):
-            counted.add((lemma, pos))
-    forms, parts, lemmas, ranks, keys, synset_numbers, words = zip(*sorted(senses), strict=True)
+    lines = sorted(map(str.split, database_lines("index.sense")))
+    keys = [key for key, *_ in lines]
+    entries = [(key_pos(key), key_lemma(key)) for key in keys]
+    synset_numbers = [at_offset[key_pos(key), int(offset)] for key, offset, *_ in lines]
+    ranks = [int(sense_number) - 1 for _, _, sense_number, _ in lines]
+    counted = {entry for entry, (*_, count) in zip(entries, lines, strict=True) if int(count)}
+    # Some synsets list a word twice, as "Earth" and "earth": that is no name.
+    words = [
+        max(word for word in synsets[synset].lemma_names() if word.lower() == lemma)
+        for (_, lemma), synset in zip(entries, synset_numbers, strict=True)
+    ]
+    form_of = [lookup_form(lemma) for _, lemma in entries]
+    by_form = sorted(range(len(keys)), key=lambda i: (form_of[i], entries[i], ranks[i]))
+    forms = [form_of[sense] for sense in by_form]
     form_starts = [i for i, form in enumerate(forms) if i == 0 or form != forms[i - 1]]
 
     supersenses = [line.split()[1] for line in database_lines("lexnames")]
@@ -55,11 +59,12 @@ def compile_wordnet(path: Path) -> None:
         keys=_text(keys),
         words=_text(word.replace("_", " ") for word in words),
         synsets=np.array(synset_numbers, "int32"),
-        pos=np.array(parts, "int8"),
+        pos=np.array([pos for pos, _ in entries], "int8"),
         ranks=np.array(ranks, "int8"),
-        ranked_by_count=np.array([entry in counted for entry in zip(lemmas, parts, strict=True)]),
+        ranked_by_count=np.array([entry in counted for entry in entries]),
         capitalized=np.array([word != word.lower() for word in words]),
         forms=_text(forms[i] for i in form_starts),
+        form_senses=np.array(by_form, "int32"),
         form_starts=np.array([*form_starts, len(forms)], "int32"),
         synset_names=_text(synset.name() for synset in synsets),
         offsets=np.array([synset.offset() for synset in synsets], "int32"),

@@ -21,7 +21,6 @@ from ..annotations.groups import aligned_spans
 from ..annotations.senses import SENSES, Tag, write_tags
 from ..encoding.storage import graphs, load_model_files, model_files, read_folder, write_folder
 from ..errors import LexsemError
-from ..files import replacing
 from ..senses import gold
 from ..senses.decoding import decode, first_sense
 from ..senses.features import NO_CASE, Candidates, raw_candidates, target_candidates
@@ -198,8 +197,7 @@ class SenseTagger(TrainablePipe):
         return self.from_files(srsly.msgpack_loads(data))  # type: ignore[arg-type]
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        with replacing(Path(path)) as draft:
-            write_folder(draft, self.to_files())
+        write_folder(Path(path), self.to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseTagger":
         return self.from_files(read_folder(Path(path)))
@@ -208,7 +206,8 @@ class SenseTagger(TrainablePipe):
         return _unpickle, (type(self), self.vocab, self.model, self.name, self.scorer), vars(self)
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
-        vars(self).update(attributes)
+        for name, value in attributes.items():
+            setattr(self, name, value)
 
 
 def _unpickle(cls: type[SenseTagger], vocab: Vocab, model: Model, name: str, scorer: Any) -> Any:

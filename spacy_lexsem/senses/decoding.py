@@ -23,7 +23,8 @@ def decode(
     masses = np.add.reduceat(softmax(scores, table.site_starts), starts[:-1]).tolist()
     bounds, senses = starts.tolist(), table.senses.tolist()
     weights = softmax(scores / temperature, starts).tolist()
-    tags, taken = [], set()
+    tags = []
+    taken: set[int] = set()
     for first, last in pairwise(table.sites.tolist()):
         for i in sorted(range(first, last), key=masses.__getitem__, reverse=True):
             reading = table.readings[i]

@@ -53,15 +53,15 @@ def _forward(
     if not is_train:
         return [_score_doc(head, *pair) for pair in zip(words, tables, strict=True)], no_backprop
 
-    xp, asarray = model.ops.xp, model.ops.asarray
+    xp = model.ops.xp
     starts = np.cumsum([0, *map(len, docs)])
     rows = np.concatenate([_shifted(t.rows, n) for t, n in zip(tables, starts, strict=False)])
     cases = np.concatenate([table.cases for table in tables])
     flat = xp.concatenate([vectors for vectors in words if len(vectors)])
-    scores, backprop_head = head((flat, asarray(cases), asarray(rows)), True)
+    scores, backprop_head = head((flat, xp.asarray(cases), xp.asarray(rows)), True)
 
     def backprop(d_scores: list[np.ndarray]) -> Any:
-        d_words = backprop_head(asarray(np.concatenate(d_scores)))
+        d_words = backprop_head(xp.asarray(np.concatenate(d_scores)))
         return backprop_words([d_words[start:end] for start, end in pairwise(starts)])
 
     return np.split(
@@ -81,7 +81,7 @@ def _score_doc(head: Model, words: Any, table: Candidates) -> np.ndarray:
         rows = table.rows[i : i + _ROWS_AT_ONCE]
         start, end = rows[:, FIRST].min(), rows[:, LAST].max() + 1
         arrays = (words[start:end], table.cases[start:end], _shifted(rows, -start))
-        scores[i : i + len(rows)] = to_numpy(head.predict(tuple(map(head.ops.asarray, arrays))))
+        scores[i : i + len(rows)] = to_numpy(head.predict(tuple(map(head.ops.xp.asarray, arrays))))
     return scores
 
 

@@ -67,7 +67,8 @@ def target_readings(doc: Doc, targets: Iterable[Span]) -> list[Reading]:
         span = doc[start:end]
         found = [r for r in _readings_at(start, forms) if r.extent.end == end]
         extent = found[0].extent if found else Extent(start, end)
-        options = [_lemma_senses(span), *(reading.senses for reading in found)]
+        as_one_word = _extend(_NO_WORDS, _form(span.text))[0]  # spaCy splits "TCP/IP" and "wed"
+        options = [_lemma_senses(span), *(reading.senses for reading in found), as_one_word]
         given = {_POS_OF_TAG[token.pos_] for token in span if token.pos_ in _POS_OF_TAG}
         choices = [_restrict(senses, given) for senses in options] if given else options
         if len(span) > 1:  # "in fact" is an adverb, whatever its words are
@@ -131,15 +132,19 @@ def _separated(i: int, opening: tuple[Phrase, ...], forms: Sequence[str]) -> Ite
 
 def _forms(doc: Doc) -> list[str]:
     """Each token's lookup form, or what it does to a multiword: join its words, or break it."""
-    forms = [_form(token.text) if len(token) <= _LONGEST_WORD else _BREAK for token in doc]
+    forms = [_form(token.text) for token in doc]
     for i, form in enumerate(forms):
         if form == _HYPHEN and doc[i - 1].whitespace_ and not doc.has_unknown_spaces:
             forms[i] = _BREAK  # typed for a dash
     return forms
 
 
-@lru_cache(2**15)
 def _form(text: str) -> str:
+    return _short_form(text) if len(text) <= _LONGEST_WORD else _BREAK
+
+
+@lru_cache(2**15)
+def _short_form(text: str) -> str:
     if text.count("\n") > 1 or text.startswith("--"):
         return _BREAK
     return _HYPHEN if text == _HYPHEN else lookup_form(text)
