@@ -1,6 +1,6 @@
 """Time the sense tagger beside its peers, in one run.
 
-    python benchmarks/senses.py TEXT_FILE [--gold corpus/test/ALL.spacy]
+    python benchmarks/senses.py TEXT_FILE [--gold corpus/test/ALL.spacy] [--python PLAIN_INSTALL]
 
 TEXT_FILE has texts separated by blank lines. Needs the extra [transformers], en_core_web_sm,
 `lexsem download wordnet`, and Linux, to count cores and memory.
@@ -29,10 +29,8 @@ SENTENCE = "She sat on the bank of the river."
 ROUNDS = 3
 NLTK_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
-# Runs in a new process, where PyTorch is hidden as in a plain install.
 FRESH_PROCESS = """
 import json, sys, time
-sys.modules["torch"] = sys.modules["spacy_transformers"] = None
 import spacy
 spacy.util.registry.ensure_populated()
 
@@ -129,15 +127,13 @@ def report_latency():
         print(f"  {name:42}{1000 * statistics.median(times):9.1f} ms")
 
 
-def report_processes(texts):
+def report_processes(texts, python):
     def run(*arguments, **options):
-        return subprocess.run(
-            [sys.executable, *arguments], capture_output=True, check=True, **options
-        )
+        return subprocess.run([python, *arguments], capture_output=True, check=True, **options)
 
     figures = json.loads(run("-c", FRESH_PROCESS, input=json.dumps(texts).encode()).stdout)
     for arguments in (["--help"], ["show", SENTENCE]):
-        name = f"lexsem {arguments[0]}, with PyTorch installed, s"
+        name = f"lexsem {arguments[0]}, s"
         figures[name] = seconds(lambda a=arguments: run("-m", "spacy_lexsem", *a))
     for name, figure in figures.items():
         print(f"  {name:42}{figure:9.2f}")
@@ -161,7 +157,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text_file", type=Path)
     parser.add_argument("--gold", type=Path, help="a corpus on which to score NLTK's Lesk")
-    parser.add_argument("--words", type=int, default=50_000)
+    parser.add_argument("--words", type=int, default=30_000)
+    parser.add_argument("--python", default=sys.executable, help="for the new processes")
     options = parser.parse_args()
     texts, words = [], 0
     for text in options.text_file.read_text("utf-8", errors="replace").split("\n\n"):
@@ -177,7 +174,7 @@ def main():
     print("One short sentence")
     report_latency()
     print("In a new process")
-    report_processes(texts)
+    report_processes(texts, options.python)
     if options.gold:
         print(f"NLTK's Lesk on {options.gold}: F1 {100 * lesk_f1(options.gold):.1f}")
 

@@ -6,7 +6,11 @@ import numpy as np
 
 from ..annotations.senses import DECIMALS, Tag
 from ..lexicons.wordnet import key_lemma, key_pos, wordnet
-from .features import Candidates, softmax
+from .features import FIRST, LAST, NO_SENSE, Candidates, softmax
+
+# In a close call, a word's own sense is right more often than a multiword's or none. The value
+# was chosen on development data.
+_ONE_WORD_BONUS = 1.0
 
 
 def decode(
@@ -20,7 +24,9 @@ def decode(
     if not table.readings:
         return []
     starts = table.reading_starts
-    masses = np.add.reduceat(softmax(scores, table.site_starts), starts[:-1]).tolist()
+    is_one_word = (table.rows[:, FIRST] == table.rows[:, LAST]) & (table.senses != NO_SENSE)
+    chances = softmax(scores + _ONE_WORD_BONUS * is_one_word, table.site_starts)
+    masses = np.add.reduceat(chances, starts[:-1]).tolist()
     bounds, senses = starts.tolist(), table.senses.tolist()
     weights = softmax(scores / temperature, starts).tolist()
     tags = []
