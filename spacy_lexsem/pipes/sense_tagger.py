@@ -79,6 +79,10 @@ class SenseTagger(TrainablePipe):
         """Empty, since WordNet's 206,941 sense keys would swamp meta.json."""
         return ()
 
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        for batch in _by_words(stream, batch_size):
+            yield from super().pipe(batch, batch_size=batch_size)
+
     def predict(self, docs: Iterable[Doc]) -> list[list[Tag]]:
         find = self._target_candidates if self.targets else raw_candidates
         return [self._decode(table, scores) for table, scores in self.score_candidates(docs, find)]
@@ -219,12 +223,12 @@ def _unpickle(cls: type[SenseTagger], vocab: Vocab, model: Model, name: str, sco
     return pipe
 
 
-def _by_words(docs: Iterable[Doc]) -> Iterator[list[Doc]]:
+def _by_words(docs: Iterable[Doc], most_docs: int | None = None) -> Iterator[list[Doc]]:
     batch, words = [], 0
     for doc in docs:
         batch.append(doc)
         words += len(doc)
-        if words >= _WORDS_AT_ONCE:
+        if words >= _WORDS_AT_ONCE or len(batch) == most_docs:
             yield batch
             batch, words = [], 0
     if batch:

@@ -111,7 +111,7 @@ def _form(doc: Doc, start: int, end: int, gap: range) -> int:
     return _SINGLE if end - start == 1 else _MULTIWORD
 
 
-@lru_cache(2**15)
+@lru_cache(2**14)
 def _rows(senses: Senses, form: int) -> np.ndarray:
     """For each sense, its number and then the columns from SYNSET on."""
     lexicon = wordnet()

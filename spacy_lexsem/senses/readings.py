@@ -143,14 +143,14 @@ def _form(text: str) -> str:
     return _short_form(text) if len(text) <= _LONGEST_WORD else _BREAK
 
 
-@lru_cache(2**15)
+@lru_cache(2**14)
 def _short_form(text: str) -> str:
     if text.count("\n") > 1 or text.startswith("--"):
         return _BREAK
     return _HYPHEN if text == _HYPHEN else lookup_form(text)
 
 
-@lru_cache(2**15)
+@lru_cache(2**14)
 def _extend(phrases: tuple[Phrase, ...], word: str) -> tuple[Senses, tuple[Phrase, ...]]:
     """The senses of the phrases with one more word, and the phrases that could go on."""
     lexicon = wordnet()
