@@ -7,10 +7,11 @@ import pytest
 from conftest import token
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from spacy_lexsem.encoding.onnx_encoder import mean_of_pieces
-from spacy_lexsem.encoding.windows import WINDOW_BYTES, byte_offsets, windows
+from spacy_lexsem.encoding.windows import WINDOW_BYTES, byte_offsets, sentence_starts, windows
 from spacy_lexsem.senses.decoding import decode
 from spacy_lexsem.senses.features import raw_candidates
 
@@ -69,6 +70,13 @@ def test_windows_follow_the_host_s_sentences(nlp):
     words = ["word"] * 150
     doc = Doc(nlp.vocab, words=words, sent_starts=[i in (0, 60) for i in range(150)])
     assert [(w.start, w.end) for w in windows(doc)] == [(0, 60), (60, 150)]
+
+
+@given(texts)
+def test_sentences_are_the_sentencizer_s_and_paragraphs(nlp, text):
+    doc = nlp.make_doc(text)
+    starts = sentence_starts(doc)
+    assert starts == [t.i for t in Sentencizer()(doc) if t.is_sent_start or t.text.count("\n") > 1]
 
 
 @given(texts)

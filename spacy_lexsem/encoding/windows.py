@@ -4,13 +4,14 @@ from itertools import pairwise
 
 import numpy as np
 from spacy.pipeline import Sentencizer
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc, Span
 
 # A word piece covers at least a byte, so that a window fits any encoder's 512 positions.
 WINDOW_BYTES = 500
 _FREE_WHITESPACE = 20  # line breaks and indents cost nothing, so wrapping moves no window
 _PLAIN = str.maketrans("‘’‚“”„‐‑\n\r\t\xa0", "'''\"\"\"--    ")
-_SENTENCIZER = Sentencizer()
+_FULL_STOPS = np.array(list(map(hash_string, Sentencizer.default_punct_chars)), "uint64")
 
 
 class Window(Span):
@@ -26,7 +27,10 @@ def sentence_starts(doc: Doc) -> list[int]:
         return []
     starts = doc.to_array("SENT_START") == 1
     if not starts[1:].any() and not doc.has_annotation("SENT_START", require_complete=True):
-        starts = np.array(_SENTENCIZER.predict([doc])[0])
+        # The Sentencizer's rule, without its loop over tokens: the first word after a full stop
+        is_stop = np.isin(doc.to_array("ORTH"), _FULL_STOPS)
+        words = np.flatnonzero(~is_stop & (doc.to_array("IS_PUNCT") == 0))
+        starts[words] = np.diff(np.cumsum(is_stop)[words], prepend=0) > 0
         for i in np.flatnonzero(doc.to_array("IS_SPACE")).tolist():
             starts[i] |= doc[i].text.count("\n") > 1
     starts[0] = True

@@ -27,7 +27,7 @@ _IRREGULAR = {
 }
 
 
-@lru_cache(2**10)
+@lru_cache(2**14)
 def base_forms(form: str) -> tuple[tuple[str, int], ...]:
     """Guesses at the uninflected form, each with its part of speech. Many are not words."""
     irregular = wordnet().exceptions.get(form, []) + _IRREGULAR.get(form, [])
@@ -38,8 +38,10 @@ def base_forms(form: str) -> tuple[tuple[str, int], ...]:
 def _strip_suffixes(form: str) -> Iterator[tuple[str, int]]:
     for pos, rules in _SUFFIX_RULES.items():
         for suffix, ending in rules:
+            if not form.endswith(suffix):
+                continue
             stem = form.removesuffix(suffix)
-            if stem != form and len(stem + ending) > 1 and not (suffix == "s" == stem[-1:]):
+            if len(stem + ending) > 1 and not (suffix == "s" == stem[-1:]):
                 yield stem + ending, pos
                 if pos != NOUN and not ending and stem[-2:] == stem[-1] * 2:
                     yield stem[:-1], pos

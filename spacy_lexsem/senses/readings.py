@@ -150,7 +150,7 @@ def _short_form(text: str) -> str:
     return _HYPHEN if text == _HYPHEN else lookup_form(text)
 
 
-@lru_cache(2**14)
+@lru_cache(2**15)
 def _extend(phrases: tuple[Phrase, ...], word: str) -> tuple[Senses, tuple[Phrase, ...]]:
     """The senses of the phrases with one more word, and the phrases that could go on."""
     lexicon = wordnet()
@@ -174,8 +174,9 @@ def _inflections(form: str, last_word: str) -> list[Phrase]:
     start = form.removesuffix(last_word)
     first, space, rest = last_word.partition(" ")
     final = last_word.rpartition(" ")[2]
-    return [
-        *base_forms(form),
+    guesses = [
+        *wordnet().exceptions.get(form, ()),
         *((start + base + space + rest, pos) for base, pos in base_forms(first)),
         *((form.removesuffix(final) + base, pos) for base, pos in base_forms(final)),
     ]
+    return list(dict.fromkeys(guesses))
