@@ -174,9 +174,8 @@ def _inflections(form: str, last_word: str) -> list[Phrase]:
     start = form.removesuffix(last_word)
     first, space, rest = last_word.partition(" ")
     final = last_word.rpartition(" ")[2]
-    guesses = [
+    return [
         *wordnet().exceptions.get(form, ()),
         *((start + base + space + rest, pos) for base, pos in base_forms(first)),
         *((form.removesuffix(final) + base, pos) for base, pos in base_forms(final)),
     ]
-    return list(dict.fromkeys(guesses))
